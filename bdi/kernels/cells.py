@@ -7,7 +7,7 @@ from torch.nn.functional import normalize
 from bdi.kernels.accumulate import add_rows
 from bdi.kernels.search import FlatIndex, top_k
 
-_CELLS_PER_KEY = 2
+_CELLS_PER_KEY = 5
 _SAMPLES_PER_CELL = 35
 _ROUNDS = 2
 
@@ -15,7 +15,7 @@ _ROUNDS = 2
 def nearby_scores(queries: Tensor, keys: Tensor, k: int) -> Tensor:
     """Return each query's `k` best cosines in its cell, as (queries, k), best first.
 
-    They are lower bounds on those of `top_k`, and close ones, at a hundredth of the work.
+    They are lower bounds on those of `top_k`, and close ones, at a fiftieth of the work.
     """
     centres = _centres(keys)
     index = FlatIndex(centres)

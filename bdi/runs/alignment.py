@@ -12,6 +12,7 @@ from bdi.harness.lexicon import LexiconLike, as_lexicon
 from bdi.harness.metrics import Scores, score
 from bdi.harness.translator import Candidate
 from bdi.ranking.confidence import confidence, features, spread
+from bdi.runs.blocks import Rows, in_blocks
 from bdi.runs.export import export
 from bdi.runs.record import Entry, RunRecord
 from bdi.runs.retriever import STORED_DEPTH, Retriever
@@ -20,7 +21,6 @@ from bdi.runs.storage import read_run, write_run
 DICTIONARY_WORDS = 20_000
 
 _SAMPLED_WORDS = 2000
-_ENTRIES_PER_BLOCK = 20_000
 
 
 class Alignment(RunRecord):
@@ -65,15 +65,14 @@ class Alignment(RunRecord):
         if words < 1:
             raise InputError(f"A dictionary of {words} words is empty. Ask for at least one.")
         self.translator().store_candidates(words)
-        rows = range(min(words, len(self.source.vocabulary)))
-        blocks = (rows[start : start + _ENTRIES_PER_BLOCK] for start in rows[::_ENTRIES_PER_BLOCK])
+        blocks = in_blocks(np.arange(min(words, len(self.source.vocabulary))))
         return (entry for block in blocks for entry in self._entries(block))
 
-    def _entries(self, rows: range) -> Iterator[tuple[str, Entry]]:
-        scores, targets = self.translator().ranked(np.array(rows), STORED_DEPTH)
-        described = features(scores, np.array(rows), self.verdict.margin_ratio)
-        columns = targets[:, 0], scores[:, 0], confidence(described, self.retrieval)
-        for row, target, best, chance in zip(rows, *(x.tolist() for x in columns), strict=True):
+    def _entries(self, rows: Rows) -> Iterator[tuple[str, Entry]]:
+        scores, targets = self.translator().ranked(rows, STORED_DEPTH)
+        described = features(scores, rows, self.verdict.margin_ratio)
+        columns = rows, targets[:, 0], scores[:, 0], confidence(described, self.retrieval)
+        for row, target, best, chance in zip(*(x.tolist() for x in columns), strict=True):
             yield self.source.vocabulary[row], Entry(self.target.vocabulary[target], best, chance)
 
     def chances(self, words: Sequence[str], k: int) -> list[list[Candidate]]:
@@ -97,7 +96,7 @@ class Alignment(RunRecord):
 
     def samples(self, count: int = 8) -> dict[str, Entry]:
         """Return translations of evenly spaced frequent words, chosen without looking at them."""
-        frequent = range(min(_SAMPLED_WORDS, len(self.source.vocabulary)))
+        frequent = np.arange(min(_SAMPLED_WORDS, len(self.source.vocabulary)))
         stride = max(1, len(frequent) // count)
         return dict(self._entries(frequent[stride // 2 :: stride][:count]))
 

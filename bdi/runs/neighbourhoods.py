@@ -6,9 +6,9 @@ below the scores of the best needs no more.
 """
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from torch import Tensor
 
 from bdi import progress
@@ -17,14 +17,15 @@ from bdi.harness.saved import Tensors
 from bdi.kernels.cells import nearby_scores
 from bdi.kernels.csls import NEIGHBOURS
 from bdi.kernels.search import Index
+from bdi.runs.blocks import Rows, in_blocks
 
 HUBNESS, HIGHEST = 0, 1
 
 _MIN_PAIRS_TO_PRUNE = 1 << 29
-_ROWS_PER_BLOCK = 20_000
+_CALIBRATION_WORDS = 500
 
-Rows = NDArray[np.int64]
 Ranked = tuple[Floats, Rows]
+Score = Callable[[Floats], Floats]
 
 
 class Neighbourhoods:
@@ -69,28 +70,44 @@ class Neighbourhoods:
             self._memo[self._floors] = _summary(cosines)
         return self._memo[self._floors]
 
+    @cached_property
+    def estimates(self) -> Floats:
+        """The floors, raised by a linear fit to the true values of a fixed sample of words."""
+        floors = self.floors()
+        described = np.column_stack([floors, np.ones_like(floors[:, 0])])
+        sample = np.arange(0, len(floors), max(1, len(floors) // _CALIBRATION_WORDS))
+        gaps = self.measured(sample) - floors[sample]
+        return floors + np.maximum(described @ np.linalg.lstsq(described[sample], gaps)[0], 0)
+
     def bounds(self, rows: Rows | slice) -> Floats:
         """Return the true values at `rows` where they are known, and the floors elsewhere."""
         known = self._known[rows]
         missing = np.isnan(known)
         return np.where(missing, self.floors()[rows], known) if missing.any() else known.copy()
 
-    def best(self, candidates: Rows, score: Callable[[Floats], Floats], k: int) -> Ranked:
+    def best(self, candidates: Rows, score: Score, k: int) -> Ranked:
         """Return the true scores and the rows of the `k` best in each row of `candidates`.
 
         `score` takes their values (rows, candidates, 2), and must not rise with either.
         """
         ahead = 0
         while True:
-            scores = score(self.bounds(candidates))
-            order = np.argsort(-scores, axis=1, kind="stable")
-            ranked = np.take_along_axis(candidates, order, axis=1)
+            scores, ranked = by_score(score(self.bounds(candidates)), candidates)
             unsettled = np.isnan(self._known[ranked[:, :k], HUBNESS]).any(1)
             if not unsettled.any():
-                return np.take_along_axis(scores, order[:, :k], axis=1), ranked[:, :k]
+                return scores[:, :k], ranked[:, :k]
             # Each round is a pass over the other language, so later ones look further ahead.
             self._measure(ranked[unsettled, : k + ahead // 2])
             ahead = 2 * ahead + 1
+
+    def settled(self, candidates: Rows, score: Score, k: int) -> Floats:
+        """Score all `candidates`: truly if their ceilings reach the `k` best, else by estimate."""
+        last = self.best(candidates, score, k)[0][:, -1:]
+        # Rounding, or an approximate index, can leave a measured value just under its floor.
+        close = score(np.minimum(self.floors()[candidates], self.bounds(candidates))) >= last
+        values = self.estimates[candidates]
+        values[close] = self.measured(candidates[close])
+        return score(values)
 
     def _measure(self, rows: Rows) -> None:
         missing = np.unique(rows[np.isnan(self._known[rows, HUBNESS])])
@@ -100,9 +117,10 @@ class Neighbourhoods:
             self._known[block] = _summary(self._index.top_k(self._words[block], NEIGHBOURS).scores)
 
 
-def in_blocks(rows: Rows) -> list[Rows]:
-    """Split `rows` so that what is held for each stays small."""
-    return np.split(rows, range(_ROWS_PER_BLOCK, len(rows), _ROWS_PER_BLOCK))
+def by_score(scores: Floats, candidates: Rows) -> Ranked:
+    """Sort each row of both, best first."""
+    order = np.arange(len(scores))[:, None], np.argsort(-scores, axis=1, kind="stable")
+    return scores[order], candidates[order]
 
 
 def _summary(cosines: Tensor) -> Floats:

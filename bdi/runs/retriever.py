@@ -12,6 +12,7 @@ from bdi.embeddings.transform import UNIT
 from bdi.errors import InputError, choose, excerpt
 from bdi.harness.translator import Candidate
 from bdi.harness.vocabulary import Vocabulary
+from bdi.runs.blocks import Rows
 from bdi.runs.space import Space
 
 if TYPE_CHECKING:
@@ -136,7 +137,7 @@ class Retriever:
             found = self.ranked(rows, STORED_DEPTH)
             self.memo[self._key("scores")], self.memo[self._key("targets")] = found
 
-    def ranked(self, rows: NDArray[np.int64], k: int) -> tuple[NDArray[Any], NDArray[Any]]:
+    def ranked(self, rows: Rows, k: int) -> tuple[NDArray[Any], NDArray[Any]]:
         """Return the scores and target rows, both (rows, k), of source rows' best translations."""
         scores = self.memo.get(self._key("scores"))
         if scores is not None and k <= STORED_DEPTH and rows.max() < len(scores):

@@ -15,12 +15,14 @@ from bdi.kernels.faiss_index import FaissIndex
 from bdi.kernels.search import FlatIndex, Index, top_k
 from bdi.ranking.cues import read_cues
 from bdi.ranking.reranking import SHORTLIST, Shortlist, Tables, cue_bonuses, fit_tables
-from bdi.runs.neighbourhoods import HIGHEST, HUBNESS, Neighbourhoods, Ranked, Rows, in_blocks
+from bdi.runs.blocks import Rows, in_blocks
+from bdi.runs.neighbourhoods import HIGHEST, HUBNESS, Neighbourhoods, Ranked, by_score
 from bdi.runs.space import Space
 
 _log = logging.getLogger(__name__)
 
 _POOL = 50
+_SETTLED = 2  # The entry, and the rival that decides its confidence. Ten take thrice as long.
 _SPARE_CANDIDATES = 30
 _RERANKER_WORDS = 20_000
 _SCORES_THAT_TAKE_MINUTES = 10**11
@@ -139,14 +141,15 @@ class Search:
         shortlist = self.shortlist(head)
         tables = self._tables(rows, shortlist)
         bonus: Any = sum(cue_bonuses(shortlist.cues, tables).values())
-        first = self._theirs.best(
+        reranked = self._theirs.settled(
             head.targets,
             lambda known: head.csls(known) + tables["lead"] * head.lead(known) + bonus,
-            k,
+            _SETTLED,
         )
-        rest = self._theirs.best(tail.targets, tail.csls, max(0, k - SHORTLIST))
-        scores = np.minimum.accumulate(np.hstack([first[0], rest[0]]), axis=1)  # The rest trail.
-        return scores, np.hstack([first[1], rest[1]])
+        first = by_score(reranked, head.targets)
+        rest = by_score(tail.csls(self._theirs.estimates[tail.targets]), tail.targets)
+        scores, targets = (np.hstack(parts)[:, :k] for parts in zip(first, rest, strict=True))
+        return np.minimum.accumulate(scores, axis=1), targets.copy()  # The rest trail.
 
     def _pool(self, rows: Rows, k: int) -> Pool:
         cosines, targets = self._targets.top_k(self._source[rows], max(k, _POOL))

@@ -67,6 +67,19 @@ def test_reranking_depends_neither_on_earlier_questions_nor_on_k(large):
     assert used.evaluate(toy.gold).p_at_1 > 0.98
 
 
+def test_reranking_measures_its_first_two_and_estimates_the_rest(large, monkeypatch, device):
+    monkeypatch.setattr(cells, "_CELLS_PER_KEY", 1)  # So that the floors are poor.
+    rows, run = np.arange(0, 3000, 30), fresh(large[1], retrieval="rerank", device=device)
+    scores, targets = run.translator().ranked(rows, 10)
+    assert np.isfinite(run.memo["backward.neighbourhoods"]).mean() < 0.5
+    monkeypatch.setattr(search, "_SETTLED", 20)
+    true_scores, true_targets = run.translator().ranked(rows, 10)
+    np.testing.assert_array_equal(targets[:, :2], true_targets[:, :2])
+    np.testing.assert_allclose(scores[:, :2], true_scores[:, :2], atol=1e-6)
+    errors = (scores - true_scores)[:, 5:]
+    assert abs(errors.mean()) < 0.015 and errors.any()
+
+
 def test_new_words_leave_old_scores_alone(large):
     toy, _ = large
     run = bdi.align(bdi.load_vectors(toy.source, max_words=2000), toy.target, method="identical")
