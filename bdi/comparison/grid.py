@@ -1,6 +1,5 @@
 """Running a comparison."""
 
-import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -12,7 +11,7 @@ from bdi.comparison.report import render_report
 from bdi.comparison.standings import overview, standings
 from bdi.comparison.trial import load_pair, run_trial
 from bdi.files.pairs import read_pairs
-from bdi.files.reading import AnyPath, open_input
+from bdi.files.reading import AnyPath, digest
 from bdi.harness import tables
 from bdi.harness.grid import blaming, read_grid
 from bdi.harness.lexicon import as_lexicon
@@ -72,17 +71,16 @@ def compare(
         table = read_grid(grid)
         with blaming(grid):
             trials = plan_trials(table, Path(data or Path(grid).parent))
-    digest, devices = cache(_digest), worker_devices(device, workers)
+    digest_once, devices = cache(digest), worker_devices(device, workers)
     store = ResultStore(Path(out), reports=REPORTS)
     for name in dict.fromkeys(name for trial in trials for name in trial.pair.downloads):
         fetch(name)
     jobs = [
-        _job(trial, {role: digest(path) for role, path in trial.pair.files.items()})
+        _job(trial, {role: digest_once(path) for role, path in trial.pair.files.items()})
         for trial in trials
     ]
-    for pair, content in {
-        job.arguments[0].pair: job.arguments[1] for job in jobs if job not in store
-    }.items():
+    unfinished = (job.arguments for job in jobs if job not in store)
+    for pair, content in {trial.pair: content for trial, content in unfinished}.items():
         _check(pair, content)
     results = list(
         zip(trials, run_jobs(jobs, store, devices=devices, scheduler=scheduler), strict=True)
@@ -108,18 +106,11 @@ def compare(
     return comparison
 
 
-def _digest(path: Path) -> str:
-    if path.is_dir():
-        return hashlib.sha256("".join(map(_digest, sorted(path.iterdir()))).encode()).hexdigest()
-    with open_input(path) as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
-
-
 def _job(trial: Trial, digests: dict[str, str]) -> Job:
     entrant = trial.entrant
     unused = {"tags", "seed_dictionary"} if entrant.seed_pairs == 0 else {"tags"}
     identity = {
-        "data": {role: digest for role, digest in digests.items() if role not in unused},
+        "data": {role: digests[role] for role in digests if role not in unused},
         "max_words": trial.pair.max_words,
         "method": entrant.method.name,
         "settings": entrant.method.settings(),

@@ -1,13 +1,13 @@
 """What a comparison will run, read from a grid and checked before anything starts."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from bdi.errors import InputError
 from bdi.harness.grid import check_keys, check_run_count, combinations, listed
-from bdi.methods import Method, find_method
+from bdi.methods import Imported, Method, find_method
 from bdi.resources.download import cached_path
 from bdi.settings import Count, CountOrZero, convert
 
@@ -59,7 +59,8 @@ def plan_trials(grid: Mapping[str, Any], folder: Path) -> list[Trial]:
     check_keys(grid, "the grid", required=["pairs", "methods"], optional=["seeds"])
     pairs = [_pair(table, folder) for table in listed(grid["pairs"])]
     seeds = grid.get("seeds", 1)
-    entrants = [each for table in listed(grid["methods"]) for each in _entrants(table, seeds)]
+    tables = listed(grid["methods"])
+    entrants = [each for table in tables for each in _entrants(table, seeds, folder)]
     check_run_count(len(pairs) * sum(entrant.seeds for entrant in entrants))
     for kind, names in (
         ("name", [pair.name for pair in pairs]),
@@ -87,8 +88,7 @@ def _pair(table: Any, folder: Path) -> LanguagePair:
     downloads = {
         role: text.removeprefix(_FETCH) for role, text in given.items() if text.startswith(_FETCH)
     }
-    # Workers may be in another folder: on a cluster, or when they outlive a change of ours.
-    files = {role: folder.absolute() / Path(text).expanduser() for role, text in given.items()}
+    files = {role: _located(text, folder) for role, text in given.items()}
     files |= {role: cached_path(name) for role, name in downloads.items()}
     if not all(role in files for role in _REQUIRED_FILES):
         raise InputError("A pair has an empty path. Name its source, target and gold files.")
@@ -100,7 +100,7 @@ def _pair(table: Any, folder: Path) -> LanguagePair:
     return LanguagePair(str(name), max_words, downloads=tuple(downloads.values()), **files)
 
 
-def _entrants(table: Any, seeds: Any) -> Iterator[Entrant]:
+def _entrants(table: Any, seeds: Any, folder: Path) -> Iterator[Entrant]:
     table = {"name": table} if isinstance(table, str) else table
     check_keys(
         table, "a method", required=["name"], optional=["label", "settings", "seed_pairs", "seeds"]
@@ -124,4 +124,12 @@ def _entrants(table: Any, seeds: Any) -> Iterator[Entrant]:
                 *(f"{name}={settings[name]}" for name in varied),
             ]
         )
-        yield Entrant(label, method.changed(settings), seed_pairs, seeds)
+        chosen = method.changed(settings)
+        if isinstance(chosen, Imported):
+            chosen = replace(chosen, path=str(_located(chosen.path, folder)))
+        yield Entrant(label, chosen, seed_pairs, seeds)
+
+
+def _located(path: str, folder: Path) -> Path:
+    """Workers may be in another folder: on a cluster, or when they outlive a change of ours."""
+    return folder.absolute() / Path(path).expanduser()

@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import hashlib
 import lzma
 import re
 import zipfile
@@ -66,6 +67,14 @@ def open_input(path: AnyPath) -> Iterator[IO[bytes]]:
         raise InputError.at(
             path, f"cannot be read ({error.strerror or error}). Name a readable file."
         ) from error
+
+
+def digest(path: Path) -> str:
+    """Return the SHA-256 of a file's content, or of a folder's."""
+    if path.is_dir():
+        return hashlib.sha256("".join(map(digest, sorted(path.iterdir()))).encode()).hexdigest()
+    with open_input(path) as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
 
 
 def line_blocks(path: AnyPath, *, max_bytes: int) -> Iterator[tuple[int, list[bytes]]]:

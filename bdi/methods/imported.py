@@ -3,12 +3,14 @@
 import pickle
 import struct
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 
 from bdi.errors import InputError
-from bdi.files.reading import open_input
+from bdi.files.reading import digest, open_input
 from bdi.kernels.procrustes import Maps
 from bdi.methods.base import Method
 from bdi.problem import Workspace
@@ -33,6 +35,10 @@ class Imported(Method):
 
     path: str = "best_mapping.pth"
     preprocess: tuple[str, ...] = ("none",)
+
+    def settings(self) -> dict[str, Any]:
+        """The file's content decides the result, so it belongs in the record and the cache key."""
+        return super().settings() | {"sha256": digest(Path(self.path))}
 
     def run(self, workspace: Workspace, maps: Maps | None) -> Maps:
         with open_input(self.path) as file, torch.serialization.safe_globals(_ARRAY_PARTS):  # type: ignore[arg-type]

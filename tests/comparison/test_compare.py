@@ -2,6 +2,7 @@ import csv
 from pathlib import Path
 
 import pytest
+import torch
 
 import bdi
 from bdi.comparison.plan import plan_trials
@@ -53,6 +54,16 @@ def test_one_pair_resumes_until_its_data_changes(command, files):
     assert "Running" not in command(*line).err
     files.source.write_text(files.source.read_text().replace("s599 ", "other "))
     assert "Running" in command(*line).err
+
+
+def test_an_imported_map_is_found_beside_its_grid_and_never_stale(grid, files, toy):
+    pair = GRID.partition("[[methods]]")[0]
+    grid.write_text(pair + '[[methods]]\nname = "imported"\nsettings.path = "best_mapping.pth"')
+    run = bdi.align(toy.source, toy.target, method="identical", preprocess="none")
+    (path,) = run.export(grid.parent, "muse")
+    assert bdi.compare(grid, files.out, workers=1).runs[0]["p_at_1"] > 0.9
+    torch.save(torch.eye(toy.source.dimension), path)
+    assert bdi.compare(grid, files.out, workers=1).runs[0]["p_at_1"] < 0.1
 
 
 def test_a_grid_reports_failures_and_keeps_words_as_text(grid, files):
