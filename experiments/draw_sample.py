@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 import bdi
+from bdi.embeddings.transform import fit_preprocessing
 from bdi.harness.figures import drawing
 
 WORDS = "mutter kind könig lehrer wasser wein sonne berg straße schule krieg geld musik buch"
@@ -23,8 +24,7 @@ if __name__ == "__main__":
     points = np.vstack(
         [side.vectors[list(map(side.vocabulary.find, words))] for side, words in sides]
     )
-    points -= points.mean(0)
-    left, right = np.split(points @ np.linalg.svd(points, full_matrices=False)[2][:2].T, 2)
+    left, right = np.split(fit_preprocessing(points, ["pca:2"], None)[1], 2)
     picture = io.BytesIO()
     with drawing(picture, 8, 4.6) as axes:
         axes.set_axis_off()

@@ -103,8 +103,7 @@ def clouds(files):
 
     for path in (files.source, files.target):
         side = normalize(torch.from_numpy(bdi.load_vectors(path).vectors))
-        mass = torch.full((GROMOV_WORDS,), 1 / GROMOV_WORDS)
-        yield Cloud(normalize(side - side.mean(0))[:GROMOV_WORDS], mass)
+        yield Cloud.uniform(normalize(side - side.mean(0))[:GROMOV_WORDS])
 
 
 def gromov_plan(files):

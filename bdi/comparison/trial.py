@@ -10,6 +10,7 @@ import numpy as np
 from bdi.comparison.plan import LanguagePair, Trial
 from bdi.embeddings.loading import load_vectors
 from bdi.embeddings.table import Embeddings
+from bdi.embeddings.transform import fit_preprocessing
 from bdi.harness.lexicon import Lexicon, as_lexicon
 from bdi.harness.metrics import pose_questions
 from bdi.harness.store import Record
@@ -86,8 +87,7 @@ def _picture(alignment: Alignment, words: list[dict[str, Any]]) -> list[list[Any
     source = alignment.source.directions[[each["row"] for each in shown]]
     rows = [alignment.target.vocabulary.matches(each["gold"][0])[0] for each in shown]
     points = np.vstack([source, alignment.target.directions[rows]])
-    points -= points.mean(0)
-    left, right = np.split(points @ np.linalg.svd(points, full_matrices=False)[2][:2].T, 2)
+    left, right = np.split(fit_preprocessing(points, ["pca:2"], None)[1], 2)
     return [
         [each["word"], *here, each["gold"][0], *there]
         for each, here, there in zip(shown, left.tolist(), right.tolist(), strict=True)

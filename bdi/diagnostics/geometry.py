@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from bdi.kernels.csls import NEIGHBOURS
-from bdi.kernels.gromov import Cloud, entropic_coupling, gromov_value
+from bdi.kernels.gromov import Cloud, entropic_coupling, plan_value
 from bdi.kernels.search import top_k
 
 _LEADING_VALUES = 40
@@ -36,12 +36,9 @@ def hub_skewness(vectors: Tensor) -> float:
 
 def quick_gromov_value(source: Tensor, target: Tensor) -> float:
     """Return the Gromov-Wasserstein value of the first thousand rows."""
-    left, right = (
-        Cloud(rows, rows.new_full((len(rows),), 1 / len(rows)))
-        for rows in (source[:_GROMOV_WORDS], target[:_GROMOV_WORDS])
-    )
+    left, right = (Cloud.uniform(side[:_GROMOV_WORDS]) for side in (source, target))
     plan, _ = entropic_coupling(left, right, epsilon=5e-4, max_rounds=60, tolerance=1e-3)
-    return gromov_value(left, right, left.vectors.T @ (plan @ right.vectors))
+    return plan_value(left, right, plan)
 
 
 def _singular_values(vectors: Tensor) -> Tensor:

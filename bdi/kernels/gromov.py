@@ -36,6 +36,11 @@ class Cloud(NamedTuple):
     vectors: Tensor
     mass: Tensor
 
+    @classmethod
+    def uniform(cls, vectors: Tensor) -> "Cloud":
+        """Give every vector the same mass."""
+        return cls(vectors, vectors.new_full((len(vectors),), 1 / len(vectors)))
+
     @property
     def mean_distance(self) -> float:
         return max(1 - float(self.vectors.mean(0).square().sum()), 1e-6)
@@ -88,6 +93,11 @@ def gromov_value(source: Cloud, target: Cloud, covariance: Tensor) -> float:
 
     own = sum(inner(c, c, product(c.vectors.T * c.mass, c.vectors)) for c in (source, target))
     return own - 2 * inner(source, target, covariance)
+
+
+def plan_value(source: Cloud, target: Cloud, plan: Tensor) -> float:
+    """Return the `gromov_value` of a whole `plan`."""
+    return gromov_value(source, target, source.vectors.T @ (plan @ target.vectors))
 
 
 def _project(sinkhorn: Sinkhorn, left: Tensor, right: Tensor, effort: _Effort) -> Plan:

@@ -11,7 +11,7 @@ from torch.nn.functional import normalize
 from bdi import progress
 from bdi.extras import require
 from bdi.kernels.csls import Matches
-from bdi.kernels.gromov import Cloud, Coupling, entropic_coupling, gromov_value
+from bdi.kernels.gromov import Cloud, Coupling, entropic_coupling, plan_value
 from bdi.kernels.procrustes import Maps, procrustes
 from bdi.kernels.search import Neighbours
 from bdi.memory import check_memory
@@ -51,7 +51,7 @@ class Gromov(Method):
         plan, error = self._couple(workspace, source, target)
         if not error <= _MAX_MARGINAL_ERROR:
             _log.warning("The plan misses its marginals by %.1f%%. Raise epsilon.", 100 * error)
-        value = gromov_value(source, target, source.vectors.T @ (plan @ target.vectors))
+        value = plan_value(source, target, plan)
         best = (Neighbours(*side.max(1, keepdim=True)) for side in (plan, plan.T))
         pairs = Matches(*best).mutual()
         workspace.measures.update(gw_value=value, marginal_error=error, mutual_pairs=pairs.size)
@@ -59,8 +59,9 @@ class Gromov(Method):
 
     def _cloud(self, vectors: Tensor) -> Cloud:
         vectors = normalize(vectors[: self.words])
-        ranks = torch.arange(len(vectors), device=vectors.device)
-        mass = 1 / (ranks + _ZIPF_OFFSET) if self.marginals == "frequency" else ranks * 0 + 1.0
+        if self.marginals == "uniform":
+            return Cloud.uniform(vectors)
+        mass = 1 / (torch.arange(len(vectors), device=vectors.device) + _ZIPF_OFFSET)
         return Cloud(vectors, mass / mass.sum())
 
     def _couple(self, workspace: Workspace, source: Cloud, target: Cloud) -> Coupling:
