@@ -1,5 +1,6 @@
 import random
 import textwrap
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -54,6 +55,15 @@ def test_shuffled_text_fails_and_its_entries_are_doubted():
     result = umt_models.decipher(lines(text), PRIOR)
     assert result.summary["verdict"] == "failed"
     assert max(entry.score for entry in result.translator.key.values()) < 0.1
+
+
+def test_words_that_the_prior_may_lack_are_doubted():
+    text, key = enciphered(markov_text(8000, 1, 2000))
+    result = umt_models.decipher(lines(text), lines(markov_text(9000, 2, 2000)))
+    once = [word for word, count in Counter(text).items() if count == 1]
+    found = [(word, result.translator.key[word]) for word in once if word in result.translator.key]
+    stated = np.mean([entry.score for _, entry in found])
+    assert stated < np.mean([entry.target == key[word] for word, entry in found]) + 0.05
 
 
 def test_text_too_short_for_its_key_says_so(cipher):

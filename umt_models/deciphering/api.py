@@ -6,12 +6,14 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import bdi
+from bdi.embeddings.table import Floats
 from bdi.errors import InputError
 from bdi.files.corpus import Corpus, CorpusLike
 from bdi.files.reading import AnyPath
 from bdi.harness.lexicon import LexiconLike, as_lexicon
 from bdi.harness.vocabulary import Vocabulary
 from bdi.kernels.device import choose_device
+from bdi.kernels.generator import seeded
 from bdi.runs.alignment import Alignment
 from bdi.settings import Count, CountOrZero, NonNegative, Settings
 from umt_models.deciphering.evidence import Evidence
@@ -27,8 +29,7 @@ from umt_models.deciphering.result import Decipherment
 from umt_models.deciphering.translator import TextTranslator
 from umt_models.deciphering.verdict import judge
 from umt_models.priors.language_model import LanguageModel
-from umt_models.priors.ngram import NgramPrior
-from umt_models.randomness import seeded
+from umt_models.priors.ngram import NgramPrior, chance_of_recurring
 from umt_models.solvers.contexts import TARGETS_PER_SOURCE
 from umt_models.text.counts import summed
 from umt_models.text.survey import survey
@@ -106,8 +107,7 @@ def decipher(
         choices = rescore(problem, texts[0], choices, model)
 
     verdict = judge(problem, whole_key(choices.targets[:, 0], target).numpy(), seed)
-    chances = choices.chances.numpy() * verdict.trust
-    chances[[source.numbers[item] for item in evidence.pins], 0] = 1
+    chances = _confidences(choices.chances.numpy() * verdict.trust, source, target, evidence)
     grams, counts = surveys[1].grams
     bigrams = summed(grams % target.base**2, counts) if run else None
     translator = TextTranslator(
@@ -155,6 +155,16 @@ def _target_symbols(source: Symbols, target: Symbols, evidence: Evidence) -> Sym
         common = sum(each >= _RAREST_LETTER * target.total for each in target.counts)
         count = max(len(source), min(count, common))
     return replace(target.first(count, also=evidence.targets), spaced=source.spaced)
+
+
+def _confidences(chances: Floats, source: Symbols, target: Symbols, evidence: Evidence) -> Floats:
+    """The solver takes every word to have a partner in the prior, and a rare one often has none."""
+    if source.unit == "word":
+        partnered = chance_of_recurring(source.counts, target.total / source.total)
+        partnered[[source.numbers[item] for item in evidence.guesses]] = 1
+        chances *= partnered[:, None]
+    chances[[source.numbers[item] for item in evidence.pins], 0] = 1
+    return chances
 
 
 def _order(source: Symbols, target: Symbols, options: Options) -> int:

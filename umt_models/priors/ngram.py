@@ -1,5 +1,6 @@
 """Smoothed n-grams over letters or words."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -64,6 +65,14 @@ class NgramPrior:
             table.view(-1)[level.grams] += torch.from_numpy(level.shares).float()
             tables.append(table.view(-1))
         return [table.log_() for table in tables[1:]]
+
+
+def chance_of_recurring(counts: Sequence[int], length_ratio: float) -> NDArray[Any]:
+    """Return the chance that a word seen so often occurs in a text `length_ratio` times as long.
+
+    Its rate is taken to be gamma-distributed about its discounted count.
+    """
+    return 1 - (1 + length_ratio) ** (_DISCOUNT - np.array(counts))
 
 
 def _look_up(keys: Ids, values: NDArray[Any], wanted: Ids, default: float) -> NDArray[Any]:
