@@ -8,8 +8,8 @@ import pytest
 
 import umt_models
 from bdi.files.pairs import read_pairs
+from bdi.kernels.generator import seeded
 from tests.toys import write_pairs
-from umt_models.randomness import seeded
 
 
 def write_graphs(folder, **settings):
@@ -35,6 +35,14 @@ def test_match_recovers_a_graph_without_knowing_its_agreement(umt, tmp_path):
     )
     assert sorted(read_pairs(tmp_path / "out" / "dictionary.tsv")) == sorted(read_pairs(gold))
     assert "already holds" in umt("match", source, target, "--out", tmp_path / "out").err
+
+
+def test_gold_that_covers_no_edge_gives_no_edge_error(umt, tmp_path):
+    source, target, gold = write_graphs(tmp_path, nodes=8)
+    edges = read_pairs(source)
+    write_pairs(gold, [pair for pair in read_pairs(gold) if (pair[0], pair[0]) not in edges][:1])
+    result = umt("match", source, target, "--out", tmp_path / "out", "--gold", gold)
+    assert "no edge has both ends in gold" in result.out
 
 
 def test_match_exits_with_3_at_chance(umt, tmp_path):

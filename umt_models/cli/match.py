@@ -60,9 +60,9 @@ def match(
         ]
         say(f"\n{as_text(rows)}\n")
         if answers:
-            say(
-                f"Node error {report['node_error']:.2%}, edge error {report['edge_error'] or 0:.2%}"
-            )
+            error = report["edge_error"]
+            edges = "no edge has both ends in gold" if error is None else f"edge error {error:.2%}"
+            say(f"Node error {report['node_error']:.2%}, {edges}")
         if not found.matched:
             say("What to try: more edges, a higher --time-limit, or --undirected.")
         say(f"Dictionary: {out / DICTIONARY}")
