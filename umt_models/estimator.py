@@ -9,9 +9,10 @@ from torch import Tensor
 
 from bdi import progress
 from bdi.errors import InputError
+from bdi.kernels.generator import seeded
 from umt_models.families import Family
 from umt_models.priors import Prior
-from umt_models.randomness import pick, seeded
+from umt_models.randomness import pick
 
 MAX_TRANSLATORS = 10**8
 

@@ -18,11 +18,11 @@ from bdi.harness.translator import Candidate
 from bdi.harness.translator_error import translator_error
 from bdi.harness.vocabulary import Vocabulary
 from bdi.kernels.device import choose_device
+from bdi.kernels.generator import seeded
 from bdi.settings import convert
 from umt_models.bounds import check_source_fits
 from umt_models.control import chance_level, correlation
 from umt_models.graphs import Graph, GraphLike, load_graph
-from umt_models.randomness import seeded
 from umt_models.solvers.assignment import SoftAssigner
 from umt_models.solvers.choice import GraphSolver, check_graph_size
 from umt_models.solvers.problem import GraphProblem, edge_weights

@@ -8,13 +8,6 @@ from bdi.errors import InputError
 MAX_SAMPLES = 10**8
 
 
-def seeded(seed: int) -> torch.Generator:
-    """Return a generator of its own for `seed`."""
-    if not 0 <= seed < 2**63:
-        raise InputError(f"The seed is {seed}. Give a whole number from 0 to 2^63 - 1.")
-    return torch.Generator().manual_seed(seed)
-
-
 def zipf_frequencies(count: int, exponent: float, generator: torch.Generator) -> Tensor:
     """Give `count` texts frequencies of 1 / rank ** exponent, in random order. 0 is uniform."""
     weights = (torch.randperm(count, generator=generator) + 1).double() ** -exponent

@@ -17,6 +17,7 @@ from bdi import progress
 from bdi.diagnostics.frequency import frequency_lead
 from bdi.diagnostics.verdict import Verdict
 from bdi.kernels.csls import hubness, match
+from bdi.kernels.generator import seeded
 from bdi.kernels.procrustes import Maps, procrustes
 from bdi.kernels.search import top_k
 from bdi.problem import Workspace
@@ -69,7 +70,7 @@ def _control_maps(workspace: Workspace) -> Maps:
         source=source,
         target=target,
         trusted=workspace.trusted.chosen(slice(0)),
-        generator=torch.Generator().manual_seed(0),
+        generator=seeded(0),
         trace=[],
     )
     return run_steps(_CONTROL, blind)
@@ -96,7 +97,7 @@ class _HeldOut:
         """Return how far each held-out word's best CSLS score leads its second."""
         source, target = self._pairs
         if shuffled:
-            target = target[torch.randperm(len(target), generator=torch.Generator().manual_seed(0))]
+            target = target[torch.randperm(len(target), generator=seeded(0))]
         queries, keys = procrustes(source, target).apply(self._queries, self._keys)
         best = top_k(queries, keys, 2, bias=-hubness(keys, queries) / 2).scores
         return 2 * (best[:, 0] - best[:, 1])

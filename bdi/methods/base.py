@@ -21,6 +21,7 @@ from bdi.embeddings.transform import (
 from bdi.errors import InputError
 from bdi.kernels.csls import Pairs
 from bdi.kernels.device import choose_device
+from bdi.kernels.generator import seeded
 from bdi.kernels.procrustes import Maps
 from bdi.memory import check_memory
 from bdi.methods.row_order import arrange
@@ -108,9 +109,7 @@ class Method(Step):
             device=device,
         )
 
-    def _check(self, problem: Problem, seed: int) -> None:
-        if not 0 <= seed < 2**63:
-            raise InputError(f"The seed is {seed}. Give a whole number from 0 to 2^63 - 1.")
+    def _check(self, problem: Problem) -> None:
         if problem.seed_dictionary and not self.takes_dictionary:
             raise InputError(
                 f"The method {self.name} uses no seed dictionary. "
@@ -121,8 +120,8 @@ class Method(Step):
 
     def prepare(self, problem: Problem, seed: int, device: str) -> tuple[Workspace, Transforms]:
         """Check and preprocess `problem`. Return it ready for steps, and what was done to it."""
-        self._check(problem, seed)
-        place = choose_device(device)
+        self._check(problem)
+        place, generator = choose_device(device), seeded(seed)
         problem = arrange(problem, read_spelling=self.reads_spelling)
         known = []
         if problem.seed_dictionary:
@@ -138,7 +137,7 @@ class Method(Step):
             torch.from_numpy(source).to(place),
             torch.from_numpy(target).to(place),
             trusted=Pairs.from_rows(known, place),
-            generator=torch.Generator().manual_seed(seed),
+            generator=generator,
             deadline=time.monotonic() + self.time_limit,
         )
         return workspace, (source_transform, target_transform)

@@ -148,8 +148,8 @@ class Search:
         )
         first = by_score(reranked, head.targets)
         rest = by_score(tail.csls(self._theirs.estimates[tail.targets]), tail.targets)
-        scores, targets = (np.hstack(parts)[:, :k] for parts in zip(first, rest, strict=True))
-        return np.minimum.accumulate(scores, axis=1), targets.copy()  # The rest trail.
+        scores = np.minimum.accumulate(np.hstack([first[0], rest[0]]), axis=1)  # The rest trail.
+        return scores[:, :k].copy(), np.hstack([first[1], rest[1]])[:, :k].copy()
 
     def _pool(self, rows: Rows, k: int) -> Pool:
         cosines, targets = self._targets.top_k(self._source[rows], max(k, _POOL))

@@ -8,8 +8,8 @@ import time
 import numpy as np
 from scipy.optimize import quadratic_assignment
 
+from bdi.kernels.generator import seeded
 from umt_models import KnowledgeGraph
-from umt_models.randomness import seeded
 from umt_models.solvers.problem import GraphProblem
 
 CASES = [

@@ -12,11 +12,11 @@ import torch
 
 from bdi.harness.figures import drawing
 from bdi.harness.translator_error import translator_error
+from bdi.kernels.generator import seeded
 from umt_models import estimate
 from umt_models.estimator import information_lost
 from umt_models.families import WordForWord
 from umt_models.priors import MarkovPrior
-from umt_models.randomness import seeded
 
 WEIGHTS = [0, 0.25, 0.5, 0.75, 1, 1.5, 2, 4, 8]
 MEANINGS = torch.tensor([0, 1, 2, 3, 0, 1])

@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
+from bdi.kernels.generator import seeded
 from umt_models import CommonNonsense, KnowledgeGraph, RandomTree, bounds
-from umt_models.randomness import seeded
 
 
 def test_graphs_have_their_density_and_agreement():

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
+from bdi.kernels.generator import seeded
 from umt_models import KnowledgeGraph, RandomTree
-from umt_models.randomness import seeded
 from umt_models.solvers.choice import GraphSolver
 from umt_models.solvers.enumeration import estimates_after_each
 from umt_models.solvers.problem import GraphProblem, edge_weights

@@ -8,9 +8,9 @@ import numpy as np
 import torch
 
 from bdi.kernels.device import choose_device
+from bdi.kernels.generator import seeded
 from bdi.settings import Range, Settings
 from umt_models.bounds import Bound
-from umt_models.randomness import seeded
 
 Exponent = Annotated[float, Range(0, 10, "a number from 0 to 10")]
 

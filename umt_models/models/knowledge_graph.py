@@ -109,9 +109,9 @@ class KnowledgeGraph(Model, GraphSolver):
                 )
                 for size in sizes
             )
-            maps, _, certified, _ = map(
-                list, zip(*(self.solve(problem, generator) for problem in problems), strict=True)
-            )
+            solutions = [self.solve(problem, generator) for problem in problems]
+            maps = [solution.mapping for solution in solutions]
+            certified = [solution.certified for solution in solutions]
         estimates = torch.stack(maps).cpu()
         return {
             "samples": sizes,

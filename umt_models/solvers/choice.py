@@ -35,9 +35,7 @@ class GraphSolver(Settings):
         shuffled = GraphProblem(problem.weights[rows][:, rows], problem.target[columns][:, columns])
         found, certified = self._solve(shuffled, generator)
         mapping = columns[found[rows.argsort()]]
-        return Solution(
-            mapping, problem.score(mapping), certified, "exact" if certified else "search"
-        )
+        return Solution(mapping, problem.score(mapping), certified)
 
     def _solve(
         self, problem: GraphProblem, generator: torch.Generator

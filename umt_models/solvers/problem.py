@@ -58,12 +58,11 @@ class GraphProblem:
 
 
 class Solution(NamedTuple):
-    """A map, its score, whether no map can score higher, and the solver that found it."""
+    """A map, its score, and whether no map can score higher."""
 
     mapping: Tensor
     score: float
     certified: bool
-    solver: str
 
 
 def edge_weights(edges: Tensor, nodes: int, objective: str, absence: float | None = None) -> Tensor:
